@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, random_array
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -66,6 +66,24 @@ def awkward() -> Iterator[Problem]:
     yield "sparse TF-IDF, cosine, 8,000 x 2,000", {"metric": "cosine"}, *problem
 
 
+def other_metrics() -> Iterator[Problem]:
+    X, y, queries = random_problem(20_000, 1000, 2)
+    yield "haversine, 20,000 x 1,000", {"metric": "haversine"}, X / 4, y, queries / 4
+    for d in (3, 12):
+        settings = {"metric": "mahalanobis", "metric_params": {"VI": np.eye(d) + 0.5}}
+        name = f"Mahalanobis, 10,000 x 500 x {d}"
+        yield name, settings, *random_problem(10_000, 500, d)
+    bits = split(rng.random((5500, 60)) < 0.3, 5000)
+    yield "Jaccard, 5,000 x 500 x 60", {"metric": "jaccard"}, *bits
+    rows = rng.normal(size=(11_000, 10))
+    rows[:, 1:][rng.random((11_000, 9)) < 0.1] = np.nan
+    settings = {"metric": "nan_euclidean"}
+    yield "nan_euclidean, 10,000 x 1,000 x 10", settings, *split(rows, 10_000)
+    rare = random_array((6000, 20_000), density=3 / 20_000, format="csr", rng=rng)
+    name = "texts of three rare words, cosine, 5,000 x 1,000"
+    yield name, {"metric": "cosine"}, *split(rare, 5000)
+
+
 def five_shapes() -> Iterator[Problem]:
     yield from gaussian((5000, 20_000, 2), (20_000, 5000, 6), (10_000, 3000, 24))
     yield from gaussian((10_000, 2000, 96), (6000, 1500, 384))
@@ -73,8 +91,16 @@ def five_shapes() -> Iterator[Problem]:
 
 def fresh() -> Iterator[Problem]:
     """Give shapes that the code was not tuned on. Replace any that it comes to be."""
-    yield from gaussian((700, 300, 4), (40_000, 8000, 5), (3000, 3000, 13))
+    yield from gaussian((900, 400, 3), (60_000, 6000, 4), (3000, 3000, 13))
     yield from gaussian((30_000, 1000, 48), (2500, 600, 200))
+    X, y, queries = random_problem(30_000, 4000, 3)
+    yield (
+        "mostly zeros, 30,000 x 4,000 x 3",
+        {},
+        X * (X > 0.5),
+        y,
+        queries * (queries > 0.5),
+    )
     yield "one-hot, 8 x 12, 3,000 x 1,000", {}, *split(one_hot(4000, 8, 12), 3000)
     yield "one-hot, 1,200 levels, 2,000 x 800", {}, *split(one_hot(2800, 1, 1200), 2000)
     problem = split(rng.normal(size=(14_000, 30)), 12_000, 4000)
@@ -89,9 +115,9 @@ def rows(problems: Iterator[Problem], with_mean: bool = False) -> Iterator[list[
     ratios = []
     for name, settings, *problem in problems:
         ours = KNNClassifier(**{k: v for k, v in settings.items() if k != "algorithm"})
-        models = {
-            f"peer {n}": KNeighborsClassifier(n_jobs=n, **settings) for n in (1, -1)
-        }
+        # On two threads, scikit-learn's Mahalanobis tree gives wrong distances.
+        jobs = (1,) if settings.get("metric") == "mahalanobis" else (1, -1)
+        models = {f"peer {n}": KNeighborsClassifier(n_jobs=n, **settings) for n in jobs}
         models["ours"] = ours
         times = race(
             {k: partial(fit_and_predict, m, *problem) for k, m in models.items()}
@@ -107,3 +133,4 @@ def report() -> None:
     print_table("Ties, classes, embeddings and text", header, rows(awkward()))
     print_table("Five shapes", header, rows(five_shapes(), with_mean=True))
     print_table("Shapes not tuned on", header, rows(fresh(), with_mean=True))
+    print_table("Other metrics, and the worst ties", header, rows(other_metrics()))

@@ -6,6 +6,10 @@ import numpy as np
 from scipy.spatial import distance as scipy_distances
 
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
+LEFT_TO_SCIPY = (
+    *("jaccard", "mahalanobis", "canberra"),
+    *("sqeuclidean", "seuclidean", "braycurtis"),
+)
 
 
 def distance(a, b, metric, p, params):
@@ -15,7 +19,7 @@ def distance(a, b, metric, p, params):
     if metric == "haversine":
         up, across = np.sin((a - b) / 2) ** 2
         return 2 * math.asin(math.sqrt(up + math.cos(a[0]) * math.cos(b[0]) * across))
-    if metric in ("jaccard", "mahalanobis", "canberra", "sqeuclidean"):
+    if metric in LEFT_TO_SCIPY:
         return getattr(scipy_distances, metric)(a, b, **params)
     if callable(metric):
         return metric(a, b)

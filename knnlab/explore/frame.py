@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from knnlab.models.arrays import FloatArray
-from knnlab.models.validation import check_k
+from knnlab.models.validation import checked_ks
 from knnlab.plots.inputs import query_point, two_features
 
 STATIC = Path(__file__).parent / "static"
@@ -70,7 +70,7 @@ class Explorer:
 
 def check_size(n_rows: int, k: int, spare: int = 0) -> None:
     """Refuse too many rows to draw, or too few for k."""
-    check_k(k)
+    checked_ks([k])
     if n_rows > MAX_ROWS:
         raise ValueError(
             f"An explorer takes up to {MAX_ROWS:,} rows, but there are {n_rows:,}. "

@@ -1,6 +1,5 @@
 """Names for the kinds of array that the package passes around."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,4 +10,4 @@ FloatArray = NDArray[np.float64]
 IndexArray = NDArray[np.intp]
 LabelArray = NDArray[Any]
 BoolArray = NDArray[np.bool_]
-issparse: Callable[[Any], bool] = sparse.issparse  # SciPy's type for it hides methods
+issparse: Any = sparse.issparse  # SciPy's type for it hides methods

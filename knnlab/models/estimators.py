@@ -15,7 +15,7 @@ from knnlab.models import ties
 from knnlab.models.arrays import FloatArray, IndexArray, LabelArray
 from knnlab.models.search.duplicates import blend, group_duplicates
 from knnlab.models.search.neighborhoods import Neighborhoods, NeighborSearch
-from knnlab.models.validation import check_k, checked_ks, complete_targets
+from knnlab.models.validation import checked_ks, complete_targets
 from knnlab.models.weighting import Weights, weighted_means
 
 # Rows of these types are left as they are, which saves a copy. Others become the first.
@@ -55,7 +55,7 @@ class KNNBase(BaseEstimator):
 
     def _store(self, X: Any, y: Any, encode: Callable[[Any], Any]) -> None:
         """Check everything, and index the rows under the codes that `encode` gives."""
-        check_k(self.n_neighbors)
+        checked_ks([self.n_neighbors])
         for name, known in CHOICES.items():
             if not callable(value := getattr(self, name)) and value not in known:
                 raise ValueError(f"{name} must be a function or in {known}: {value!r}.")

@@ -4,6 +4,7 @@ Rows nearer than the k-th get one vote each, and rows as near as the k-th share 
 votes that are left. A tied vote goes to the lowest label.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,10 @@ class Ballot:
 
     def __init__(self, distances: FloatArray, sizes: Any, ks: IndexArray) -> None:
         self.ks = ks[:, None, None]
-        kth = _count(sizes[: ks[-1] + 1].cumsum(axis=0)[:, None] < ks[:, None])
-        last_place = np.take_along_axis(distances, kth, axis=0)[:, None]
+        near = np.s_[: ks[-1] + 1]  # list these row by row, as far as the largest k
+        copies = np.diff(sizes[near].cumsum(axis=0).clip(0, ks[-1]), axis=0, prepend=0)
+        row_by_row = distances[near].T.repeat(copies.T.ravel()).reshape(-1, ks[-1])
+        last_place = row_by_row.T.take(ks - 1, axis=0)[:, None]
         # As k grows, a neighbor first shares last place, and then gets a whole vote.
         self.shares_from = _count(distances > last_place * (1 + TIE_TOLERANCE))
         self.whole_from = _count(distances >= last_place * (1 - TIE_TOLERANCE))
@@ -47,7 +50,9 @@ class Ballot:
             places = first_k * per_k + cells
             weights = np.broadcast_to(amounts, places.shape).ravel()
             joining = np.bincount(places.ravel(), weights, (n_ks + 1) * per_k)
-            totals.append(joining.reshape(-1, n_boxes, n_queries)[:-1].cumsum(axis=0))
+            totals.append(by_k := joining.reshape(-1, n_boxes, n_queries)[:-1])
+            for smaller_k, larger_k in pairwise(by_k):  # cumsum is several times slower
+                larger_k += smaller_k
         return totals[0], totals[1] - totals[0]
 
 

@@ -10,18 +10,13 @@ import pandas as pd
 from knnlab.models.arrays import LabelArray
 
 
-def check_k(k: object) -> None:
-    """Refuse anything that is not a possible number of neighbors."""
-    if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
-        raise ValueError(f"n_neighbors must be a whole number from 1 up, not {k!r}.")
-
-
 def checked_ks(k_values: Iterable[int]) -> list[int]:
     """List some values of k, refusing an empty list or an impossible value."""
     if not (ks := list(k_values)):
         raise ValueError("k_values is empty: give at least one k.")
     for k in ks:
-        check_k(k)
+        if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
+            raise ValueError(f"n_neighbors={k!r} is not a whole number from 1 up.")
     return ks
 
 
@@ -36,9 +31,7 @@ def complete_targets(y: Any, several: bool = False) -> LabelArray:
     is_text = targets.dtype.kind in "UO" and targets.ndim == 1
     if is_text and pd.api.types.infer_dtype(as_given) in ("mixed", "mixed-integer"):
         raise ValueError("y mixes text and numbers. Convert it to one or the other.")
-    if several:
-        return targets
-    if targets.shape[1:] not in [(), (1,)]:
+    if not several and targets.shape[1:] not in [(), (1,)]:
         raise ValueError(
             f"y should be a 1d array, with one label for each row, but its shape is "
             f"{targets.shape}. If it is one-hot, pass np.argmax(y, axis=1)."

@@ -17,7 +17,8 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knnlab import KNNClassifier, KNNRegressor, sweep_k
 from knnlab.models import selection
-from knnlab.models.search import threads
+from knnlab.models.search import neighborhoods, threads
+from knnlab.models.search.neighborhoods import BALL_TREE_METRICS
 from tests import oracle
 from tests.models.test_search import METRICS, pieces, problems
 
@@ -25,21 +26,29 @@ FOLDS = KFold(3, shuffle=True, random_state=0)
 PAIRS = (KNNClassifier, KNeighborsClassifier), (KNNRegressor, KNeighborsRegressor)
 
 
-def rows_for(metric, rng, tied):
+def rows_for(metric, rng, tied, width=6):
     """Give rows that suit a metric, and its settings."""
-    width = 2 if metric == "haversine" else 6
+    width = 2 if metric == "haversine" else width
     X = rng.integers(3, size=(90, width)) / 2 if tied else rng.random((90, width))
     if metric == "jaccard":
         X = rng.random((90, 6 if tied else 3000)) < 0.5
+    if metric == "braycurtis":  # it is undefined between two rows of zeros
+        X += 1
     if metric == "nan_euclidean":
-        X[:, 1:][rng.random((90, 5)) < 0.2] = np.nan
-    params = {"VI": np.eye(width) + 0.5} if metric == "mahalanobis" else None
+        X[:, 1:][rng.random((90, width - 1)) < 0.2] = np.nan
+    params = {
+        "mahalanobis": {"VI": np.eye(width) + 0.5},
+        "seuclidean": {"V": np.arange(1.0, width + 1)},
+    }.get(metric)
     return X, {"metric": metric, "metric_params": params, "weights": "distance"}
 
 
 each_metric = pytest.mark.parametrize(
     "metric",
-    ["haversine", "jaccard", "mahalanobis", "nan_euclidean", "canberra", "sqeuclidean"],
+    [
+        *("haversine", "jaccard", "mahalanobis", "nan_euclidean"),
+        *("canberra", "sqeuclidean", "seuclidean", "braycurtis"),
+    ],
 )
 
 
@@ -59,12 +68,29 @@ def test_without_ties_a_metric_agrees_with_scikit_learn(metric, ours, theirs):
 
 @each_metric
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-def test_with_ties_a_metric_agrees_with_the_oracle(metric, weights):
+@pytest.mark.parametrize("width", [3, 6])
+def test_with_ties_a_metric_agrees_with_the_oracle(metric, weights, width):
     rng = np.random.default_rng(0)
-    (X, settings), y = rows_for(metric, rng, tied=True), rng.random(90)
+    (X, settings), y = rows_for(metric, rng, tied=True, width=width), rng.random(90)
     model = KNNRegressor(**settings | {"weights": weights}).fit(X[20:], y[20:])
     expected = [oracle.predict(model, X[20:], y[20:], query) for query in X[:20]]
     assert_allclose(model.predict(X[:20]), expected)
+
+
+@pytest.mark.parametrize("metric", [*BALL_TREE_METRICS, "mahalanobis", "braycurtis"])
+def test_many_rows_on_two_threads_give_the_true_neighbors(metric, monkeypatch):
+    monkeypatch.setattr(neighborhoods, "thread_count", lambda: 2)
+    rng = np.random.default_rng(0)
+    few, settings = rows_for(metric, rng, tied=False, width=3)
+    X, y = rng.random((3000, few.shape[1])), rng.random(2000)
+    ours, theirs = (
+        model.fit(X[1000:], y).kneighbors(X[:1000])[1]
+        for model in (
+            KNNRegressor(**settings),
+            KNeighborsRegressor(algorithm="brute", **settings),
+        )
+    )
+    assert_array_equal(ours, theirs)
 
 
 @given(

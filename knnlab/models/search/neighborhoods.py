@@ -17,6 +17,8 @@ from knnlab.models.ties import TIE_TOLERANCE
 
 NAMES = {2: "euclidean", 1: "manhattan", np.inf: "chebyshev"}
 POWERS = {name: p for p, name in NAMES.items()} | {"l2": 2, "l1": 1, "cityblock": 1}
+# These obey the triangle inequality. So does Mahalanobis, but threads corrupt its tree.
+BALL_TREE_METRICS = "haversine", "seuclidean", "canberra"
 FLOATS_PER_BATCH = 200_000
 # In rough nanoseconds: less is not worth a thread, and more keeps Ctrl-C waiting.
 LEAST_WORK, MOST_WORK = 2e6, 4e8
@@ -55,8 +57,8 @@ class NeighborSearch:
         suits_tree = not self.is_sparse and (d <= 7 or (d < 20 and n > 4**d / 2))
         if p and suits_tree and (1 <= p <= MAX_SAFE_POWER or p == np.inf):
             self.finder: Scan = Tree(points, sizes, "minkowski", p=p)
-        elif metric == "haversine" and suits_tree:
-            self.finder = Tree(points, sizes, metric)
+        elif metric in BALL_TREE_METRICS and suits_tree and d <= 3:
+            self.finder = Tree(points, sizes, metric, **params)
         elif suits_product:
             self.finder = Product(points, sizes, metric, not self.is_sparse and d < 1e4)
         else:
@@ -96,7 +98,7 @@ class NeighborSearch:
                     )
                 use(Neighborhoods(ids, distances * self.unit, groups, sizes, own))
 
-        work = self.finder.nanoseconds + 150 * k
+        work = self.finder.nanoseconds + 150 * k / self.finder.crowding
         # A metric written in Python cannot run on two threads at once.
         is_shared = n_queries * work > LEAST_WORK and not callable(self.finder.metric)
         threads = thread_count() if is_shared else 1

@@ -56,13 +56,9 @@ class Product(scan.Scan):
         def margin(scores: Any) -> Any:
             return least + (9 * error + 5 * TIE_TOLERANCE) * (scores + halves).clip(0)
 
-        def tables(table: Any = None) -> scan.Tables:
+        def tables() -> scan.Tables:
             for block, points in self.blocks:
-                if issparse(points) or table is None:
-                    table = safe_sparse_dot(terms, points, dense_output=True)
-                else:  # fresh memory would cost as much as the product itself
-                    room = table.ravel()[: len(terms) * points.shape[1]]
-                    table = np.matmul(terms, points, room.reshape(len(terms), -1))
+                table = safe_sparse_dot(terms, points, dense_output=True)
                 yield block.start, np.subtract(self.halves[block], table, table), margin
 
         if not (pairs := self._shortlist(tables(), len(halves), k, few * len(halves))):

@@ -25,8 +25,8 @@ class Scan:
     """Searches points that each stand for `sizes` rows, a block of them at a time."""
 
     def __init__(self, points: Any, sizes: Any, metric: Any, /, **params: Any) -> None:
-        self.points, self.sizes = points, sizes
-        self.metric, self.params = metric, params
+        self.points, self.sizes, self.metric = points, sizes, metric
+        self.params, self.crowding = params, round(np.sqrt(sizes).mean())
         self.nanoseconds = len(sizes) * (5 + 5 * points.shape[1])  # for each query
 
     def nearest(self, queries: Any, k: int) -> Iterator[Found]:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 _blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
@@ -18,6 +19,8 @@ def thread_count() -> int:
 
 def for_each(work: Callable[[Any], None], batches: Sequence[Any], threads: int) -> Any:
     """Do the work on every batch, in any order. Ctrl-C cancels those not yet begun."""
+    # Once glibc has freed a block this large, it keeps a batch's memory for the next.
+    np.empty(2_000_000)
     if threads == 1 or len(batches) == 1:
         return list(map(work, batches))
     # Otherwise each of our threads would start threads of its own for a matrix product.

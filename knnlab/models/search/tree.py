@@ -17,16 +17,17 @@ class Tree(scan.Scan):
 
     def __init__(self, points: Any, sizes: Any, metric: str, /, **params: Any) -> None:
         super().__init__(points, sizes, metric, **params)
-        self.nanoseconds = min(self.nanoseconds, 100 * 2 ** points.shape[1])
         if metric == "minkowski":
-            tree = KDTree(points, 16, balanced_tree=False, compact_nodes=False)
-            self.query: Any = partial(tree.query, **params)
+            leaf = 16 if len(points) < 5000 else 64
+            tree: Any = KDTree(points, leaf, balanced_tree=False, compact_nodes=False)
+            self.query, cost = partial(tree.query, **params), 100
         else:
-            self.query = BallTree(points, metric=metric).query
+            self.query, cost = BallTree(points, 30, metric, **params).query, 2000
+        self.nanoseconds = min(self.nanoseconds, cost * 2 ** points.shape[1])
 
     def nearest(self, queries: Any, k: int, count: int = 0) -> Iterator[scan.Found]:
-        n = len(self.sizes)
-        count = min(n, count or k + 1)
+        # Where points stand for several rows, fewer than k of them will usually do.
+        count = min(n := len(self.sizes), count or 2 + (k - 1) // self.crowding)
         answer = self.query(queries, count)
         distances, places = (each.reshape(-1, count).T.copy() for each in answer)
         places[places == n] = 0  # SciPy's mark for a distance that overflows
