@@ -57,12 +57,18 @@ class Option(NamedTuple):
 
 def question(cell: Cell) -> tuple[str, list[Option]]:
     """Split a question into its prompt and its options."""
-    prompt, *rest = OPTION.split(cell.source)
+    prompt, *rest = OPTION.split(NOTE.sub("", cell.source))
     options = []
     for letter, tick, item in zip("abcdefgh", rest[::2], rest[1::2], strict=False):
         text, _, reply = (" ".join(part.split()) for part in item.partition("\n\n"))
         options.append(Option(letter, text, tick == "x", reply))
     return prompt.strip(), options
+
+
+def asked(cell: Cell) -> str:
+    """Give a question's prompt as one paragraph, without its label."""
+    lines = (line.removeprefix("> ") for line in question(cell)[0].splitlines())
+    return " ".join(lines).partition(".** ")[2]
 
 
 def lead_in(earlier: list[Cell]) -> str:

@@ -9,7 +9,7 @@ import re
 import zlib
 from symtable import SymbolTable, symtable
 
-from tools.cells import CASES, NOTE, Cell, exercises, kind, question
+from tools.cells import CASES, Cell, asked, exercises, kind
 
 IMPORTS = "import math\nfrom dataclasses import dataclass\n\nimport numpy as np"
 IN_THE_PAGE = {"math", "dataclass", "np", *dir(builtins)}
@@ -30,9 +30,7 @@ def stored_cases(check: Cell) -> str:
 
 def prompt(cell: Cell) -> str:
     """Give a question's prompt as plain text."""
-    text, _ = question(cell)
-    text = re.sub(r"^(> )?\*\*\w+\.\*\* |\]\([^)]*\)|[$`*\[\\]", "", NOTE.sub("", text))
-    return " ".join(text.split())
+    return " ".join(re.sub(r"\]\([^)]*\)|[$`*\[\\]", "", asked(cell)).split())
 
 
 def question_name(cell: Cell) -> str:

@@ -13,7 +13,7 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from tools import ROOT, book_files
-from tools.cells import NOTE, Option, kind, lead_in, question
+from tools.cells import Option, asked, kind, lead_in, question
 from tools.markup import to_html, without_links
 
 CHAPTERS = {int(path.name[:2]): path for path in book_files("[0-9]*.ipynb")}
@@ -25,16 +25,17 @@ def questions_of(chapter: int) -> Iterator[Question]:
     section, number = "", 0
     cells = nbformat.read(CHAPTERS[chapter], as_version=4).cells
     for place, cell in enumerate(cells):
-        cell.source = without_links(NOTE.sub("", cell.source))
+        cell.source = without_links(cell.source)
         if kind(cell) == "markdown":
             *_, section = section, *re.findall(r"(?m)^###? (.*)", cell.source)
         elif kind(cell) in ("question", "predict"):
-            prompt, options = question(cell)
-            asked = " ".join(line.removeprefix("> ") for line in prompt.splitlines())
-            parts = [f"*Chapter {chapter}: {section}*", lead_in(cells[:place])]
-            parts.append(asked.partition(".** ")[2])
-            number += 1
-            yield f"{chapter}.{number:02}", "\n\n".join(filter(None, parts)), options
+            parts = (
+                f"*Chapter {chapter}: {section}*",
+                lead_in(cells[:place]),
+                asked(cell),
+            )
+            prompt, number = "\n\n".join(filter(None, parts)), number + 1
+            yield f"{chapter}.{number:02}", prompt, question(cell)[1]
 
 
 def for_canvas(title: str, questions: list[Question]) -> bytes:

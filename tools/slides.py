@@ -16,6 +16,7 @@ from tools.cells import (
     NOTE,
     OPTIONAL,
     Cell,
+    asked,
     kind,
     lead_in,
     output_text,
@@ -107,15 +108,15 @@ def _ending_of(paragraph: str) -> str:
 
 
 def _question(cell: Cell) -> str:
-    cell = Cell(cell, source=NOTE.sub("", cell.source))
-    prompt, options = question(cell)
+    _, options = question(cell)
     items = "".join(
         f'<li class="{"right" * option.is_right}">{to_html(option.text)}'
         f'<div class="fragment" data-fragment-index="0">'
         f"{to_html('**Right.** ' * option.is_right + option.reply)}</div></li>"
         for option in options
     )
-    return f'{to_html(re.sub(r"(?m)^> ?", "", prompt))}<ol class="options">{items}</ol>'
+    prompt = to_html(f"**{kind(cell).title()}.** {asked(cell)}")
+    return f'{prompt}<ol class="options">{items}</ol>'
 
 
 def _code(cell: Cell) -> Iterator[tuple[str, str]]:
