@@ -181,7 +181,7 @@ def _as_prose(cell: Cell) -> str:
 
 
 def _reply(option: Option) -> str:
-    return f"{'**Right.**' if option.is_right else '**No.**'} {option.reply}"
+    return f"{'**Right.**' if option.is_right else '**Not this one.**'} {option.reply}"
 
 
 def _with_options(cell: Cell) -> str:
