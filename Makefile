@@ -41,7 +41,7 @@ test: .venv/has-test
 
 lab: .venv/has-lab
 	$(RUN) tools.copy_chapters
-	$(RUN) jupyterlab work/start-here.ipynb
+	$(RUN) jupyterlab work/start-here.ipynb $(OPTIONS)
 
 pdf: .venv/has-book
 	$(JUPYTER_BOOK) build . --warningiserror --builder pdflatex

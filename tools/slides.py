@@ -4,8 +4,9 @@ import ast
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -22,10 +23,11 @@ from tools.cells import (
     output_text,
     question,
 )
-from tools.markup import to_html
+from tools.markup import to_html, without_links
 
 MOST_LINES = 18  # of code, or of code and its output, that can be read from a back row
-SHOWN_PROSE = ("$$", "|", "1. ")  # formulas, tables and steps. Other prose is spoken.
+SHOWN_PROSE = ("$$", "|", "1. ")  # formulas, tables and steps
+LONGEST_LIST, LONGEST_LEAD_IN = 560, 240  # in characters. Other prose is spoken.
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>{title}</title>
 <link rel="icon" href="data:,"><link rel="stylesheet" href="reveal.css">
@@ -38,42 +40,51 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 
 @dataclass
 class Slide:
-    """One idea, under its section's heading. `body` and `notes` are HTML."""
+    """One idea, under its section and any subsection. `body` and `notes` are HTML."""
 
-    section: str
+    headings: tuple[str, ...]
     body: str
     notes: str = ""
+    role: str = "slide"  # or "question", "result" or "title"
 
 
 def slides_of(cells: list[Cell]) -> list[Slide]:
     """Turn a chapter's lesson, with its outputs, into slides."""
     title, _, opening = NOTE.sub("", cells[0].source).partition("\n")
     aims = "\n".join(line for line in opening.splitlines() if line.startswith("- "))
-    slides = [Slide("", to_html(f"{title}\n\n{aims}"), to_html(opening))]
-    section, waiting = "", ""  # prose waits for the slide that it leads up to
-    for name, part in _parts(cells):
-        if name == "heading":
-            if slides[-1].section != section:  # a section with no slide of its own
+    slides = [Slide((), to_html(f"{title}\n\n{aims}"), to_html(opening), "title")]
+    headings: tuple[str, ...] = ()
+    waiting, before = "", ""  # prose waits for the slide that it leads up to
+    for role, part in _parts(cells):
+        if role == "heading":
+            if slides[-1].headings != headings:  # a section with no slide of its own
                 slides[-1].notes += waiting
-            section, waiting = part, ""
-            if section == "Further reading":
+            marks, _, name = part.partition(" ")
+            headings, waiting = (*headings[: len(marks) - 2], name), ""
+            if name == "Further reading":
                 break
-        elif name == "slide" or section == "Summary":
-            slides.append(Slide(section, part, waiting))
-            waiting = ""
-        elif name == "caption":
-            slides[-1].body += f'<div class="caption">{part}</div>'
-        else:
+        elif role == "caption":
+            slides[-1].body += _caption(part)
+        elif role == "prose":
+            if before == "result" and not part.startswith(("- ", *SHOWN_PROSE)):
+                slides[-1].body += _caption(_sentences(part)[0])
             # What follows a result explains it, and may also lead up to the next slide.
-            slides[-1].notes += part * (slides[-1].section == section)
+            slides[-1].notes += to_html(part) * (slides[-1].headings == headings)
+            waiting += to_html(part)
+        elif role == "notes":
             waiting += part
+        else:
+            slides.append(Slide(headings, part, waiting, role))
+            waiting = ""
+        before = role
     return slides
 
 
 def _parts(cells: list[Cell]) -> Iterator[tuple[str, str]]:
+    """Give each piece's role, and its text: Markdown for words, and otherwise HTML."""
     for place, cell in enumerate(cells[1:], start=1):
         if kind(cell) == "question":
-            yield "slide", _question(cell)
+            yield "question", _question(cell)
         elif kind(cell) == "predict":
             yield "slide", _ending_of(lead_in(cells[:place])) + _question(cell)
         elif kind(cell) == "markdown":
@@ -90,21 +101,31 @@ def _parts(cells: list[Cell]) -> Iterator[tuple[str, str]]:
 
 
 def _paragraph(text: str, before: str) -> tuple[str, str]:
-    if text.startswith("## "):
-        return "heading", text.removeprefix("## ")
+    if text.startswith("##"):
+        return "heading", text
     if text.startswith("**Figure "):
-        return "caption", to_html(text)
-    if text.startswith(SHOWN_PROSE):
+        return "caption", text
+    is_short = len(without_links(text)) < LONGEST_LIST or before == "## Summary"
+    if text.startswith(SHOWN_PROSE) or (text.startswith("- ") and is_short):
         return "slide", _ending_of(before) + to_html(text)
-    return "prose", to_html(text)
+    return "prose", text
+
+
+def _sentences(paragraph: str) -> list[str]:
+    return re.split(r"(?:(?<=[.?])|(?<=[.?][)*])) (?=[A-Z`(*$])", paragraph)
+
+
+def _caption(text: str) -> str:
+    return f'<div class="caption">{to_html(text)}</div>'
 
 
 def _ending_of(paragraph: str) -> str:
-    """Keep a paragraph's last two sentences, to set up the slide that follows it."""
-    if not paragraph or paragraph.startswith(("#", "**Figure ", *SHOWN_PROSE)):
+    """Keep a paragraph's last sentences, to set up the slide that follows it."""
+    if not paragraph or paragraph.startswith(("#", "- ", "**Figure ", *SHOWN_PROSE)):
         return ""
-    sentences = re.split(r"(?<=[.?]) (?=[A-Z])", paragraph)
-    return f'<div class="lead-in">{to_html(" ".join(sentences[-2:]))}</div>'
+    if len(without_links(paragraph)) > LONGEST_LEAD_IN:
+        paragraph = " ".join(_sentences(paragraph)[-2:])
+    return f'<div class="lead-in">{to_html(paragraph)}</div>'
 
 
 def _question(cell: Cell) -> str:
@@ -131,9 +152,9 @@ def _code(cell: Cell) -> Iterator[tuple[str, str]]:
     pieces = [source] if len(source.splitlines()) <= MOST_LINES else _functions(source)
     yield from (("slide", _colored(piece)) for piece in pieces)
     if pieces != [source]:
-        yield "prose", f"<pre>{html.escape(source)}</pre>"
+        yield "notes", f"<pre>{html.escape(source)}</pre>"
     if results:
-        yield "slide", results
+        yield "result", results
 
 
 def _functions(source: str) -> list[str]:
@@ -164,12 +185,15 @@ def _outputs(cell: Cell) -> Iterator[str]:
 def lecture(guide: str, decks: dict[str, list[Slide]]) -> list[Slide]:
     """Join the sections that the guide's table for one lecture links to."""
     plan = guide.partition("### One lecture")[2].partition("\n### ")[0]
-    slides = [Slide("", "<h1>Nearest neighbors, in one lecture</h1>")]
-    for section, chapter in re.findall(r"\[([^]]*)\]\([^)]*/([^/)]*)\.ipynb#", plan):
-        found = [slide for slide in decks[chapter] if slide.section == section]
-        if not found:
-            raise ValueError(f"{chapter} has no slides under {section!r}.")
-        slides += found
+    slides = [Slide((), "<h1>Nearest neighbors,<br>in one lecture</h1>")]
+    links = re.findall(r"\[([^]]*)\]\([^)]*/([^/)]*)\.ipynb#", plan)
+    for chapter, its_links in groupby(links, itemgetter(1)):
+        first, *rest = decks[chapter]
+        slides.append(replace(first, body=first.body.partition("<ul>")[0]))  # no aims
+        for name, _ in its_links:
+            if not (found := [slide for slide in rest if slide.headings[-1] == name]):
+                raise ValueError(f"{chapter} has no slides under {name!r}.")
+            slides += [slide for slide in found if slide.role != "question"]
     return slides
 
 
@@ -177,12 +201,13 @@ def page(title: str, slides: list[Slide]) -> str:
     """Write a deck. Optional sections hang below the slide before them."""
     stacks: list[str] = []
     for slide in slides:
-        heading = to_html(f"## {slide.section}") * bool(slide.section)
+        heading = "## " + " / ".join(slide.headings)
         one = (
-            f'<section>{heading}<div class="idea"><div>{slide.body}</div></div>'
+            f"<section>{to_html(heading) * bool(slide.headings)}"
+            f'<div class="idea"><div>{slide.body}</div></div>'
             f'<aside class="notes">{slide.notes}</aside></section>'
         )
-        if f"## {slide.section}".startswith(OPTIONAL):
+        if heading.startswith(OPTIONAL):
             stacks[-1] += one
         else:
             stacks.append(one)
