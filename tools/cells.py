@@ -69,13 +69,3 @@ def asked(cell: Cell) -> str:
     """Give a question's prompt as one paragraph, without its label."""
     lines = (line.removeprefix("> ") for line in question(cell)[0].splitlines())
     return " ".join(lines).partition(".** ")[2]
-
-
-def lead_in(earlier: list[Cell]) -> str:
-    """Give the paragraph that a question after these cells may lean on, if any."""
-    last = next(cell for cell in reversed(earlier) if kind(cell) not in AUTHOR_ONLY)
-    paragraph = NOTE.sub("", last.source).split("\n\n")[-1]
-    is_prose = kind(last) == "markdown" and not re.match(
-        r"[#|]|\$\$|- |1\. ", paragraph
-    )
-    return paragraph if is_prose else ""

@@ -13,7 +13,7 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from tools import ROOT, book_files
-from tools.cells import Option, asked, kind, lead_in, question
+from tools.cells import AUTHOR_ONLY, NOTE, Cell, Option, asked, kind, question
 from tools.markup import to_html, without_links
 
 CHAPTERS = {int(path.name[:2]): path for path in book_files("[0-9]*.ipynb")}
@@ -36,6 +36,16 @@ def questions_of(chapter: int) -> Iterator[Question]:
             )
             prompt, number = "\n\n".join(filter(None, parts)), number + 1
             yield f"{chapter}.{number:02}", prompt, question(cell)[1]
+
+
+def lead_in(earlier: list[Cell]) -> str:
+    """Give the paragraph that a question after these cells may lean on, if any."""
+    last = next(cell for cell in reversed(earlier) if kind(cell) not in AUTHOR_ONLY)
+    paragraph = NOTE.sub("", last.source).split("\n\n")[-1]
+    is_prose = kind(last) == "markdown" and not re.match(
+        r"[#|]|\$\$|- |1\. ", paragraph
+    )
+    return paragraph if is_prose else ""
 
 
 def for_canvas(title: str, questions: list[Question]) -> bytes:

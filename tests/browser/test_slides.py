@@ -53,6 +53,17 @@ def test_a_chapter_links_to_a_deck_with_its_figures(path):
     assert len(captioned) == len(of_kind(read(path).cells, "figure"))
 
 
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_a_deck_shows_all_of_the_lessons_code(path):
+    deck = (SITE / "slides" / f"{path.stem}.html").read_text("utf-8")
+    shown = BeautifulSoup(deck, "html.parser").select(".highlight")
+    lines = {line for code in shown for line in code.text.splitlines()}
+    for cell in of_kind(read(path).cells, "code"):
+        if "\n" in cell.source:
+            assert {line for line in cell.source.splitlines() if line} <= lines
+    assert not [code.text for code in shown if code.text.startswith("    def ")]
+
+
 def test_the_answer_comes_on_the_next_step_and_prose_is_in_the_notes(new_page, site):
     page = open_deck(new_page(), site, PATHS[0].stem)
     assert len(page.evaluate("Reveal.getSlideNotes()")) > 200
@@ -70,6 +81,14 @@ def test_an_explorer_is_live_in_a_deck_opened_as_a_file(browser):
     page.evaluate("""Reveal.slide(Reveal.getIndices(
       document.querySelector("iframe").closest("section")).h)""")
     frame = page.frame_locator("iframe")
-    frame.get_by_role("button", name="Finish").click()
+    # The frame is enlarged, and Playwright's own aim does not allow for that.
+    middle = frame.get_by_role("button", name="Finish").evaluate("""(button) => {
+      const { x, y, width, height } = button.getBoundingClientRect();
+      return [(x + width / 2) / innerWidth, (y + height / 2) / innerHeight];
+    }""")
+    box = page.locator("iframe").bounding_box()
+    page.mouse.click(
+        box["x"] + middle[0] * box["width"], box["y"] + middle[1] * box["height"]
+    )
     expect(frame.get_by_role("status")).to_contain_text("Stuck")
     page.close()

@@ -5,6 +5,8 @@
 function fit() {
   const room = Reveal.getCurrentSlide().querySelector(".idea");
   const idea = room.firstElementChild;
+  const picture = idea.querySelector("img");
+  idea.classList.toggle("tall", picture?.naturalWidth < 1.5 * picture?.naturalHeight);
   const hasProse = idea.querySelector("p, li");
   const scale = Math.min(
     hasProse ? 1 : 1.4,
