@@ -77,7 +77,9 @@ def test_with_ties_a_metric_agrees_with_the_oracle(metric, weights, width):
     assert_allclose(model.predict(X[:20]), expected)
 
 
-@pytest.mark.parametrize("metric", [*BALL_TREE_METRICS, "mahalanobis", "braycurtis"])
+@pytest.mark.parametrize(
+    "metric", [*BALL_TREE_METRICS, "mahalanobis", "seuclidean", "braycurtis"]
+)
 def test_many_rows_on_two_threads_give_the_true_neighbors(metric, monkeypatch):
     monkeypatch.setattr(neighborhoods, "thread_count", lambda: 2)
     rng = np.random.default_rng(0)
@@ -91,6 +93,17 @@ def test_many_rows_on_two_threads_give_the_true_neighbors(metric, monkeypatch):
         )
     )
     assert_array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("metric", "params"),
+    [("seuclidean", {"V": np.diag([[1.0, 0], [0, 9]])}), ("canberra", {"w": [1, 0.1]})],
+)
+def test_few_features_take_the_same_parameters_as_many(metric, params):
+    X = np.random.default_rng(0).random((50, 2))
+    model = KNNRegressor(metric=metric, metric_params=params).fit(X[5:], X[5:, 0])
+    expected = np.sort(cdist(X[:5], X[5:], metric, **params))[:, :5]
+    assert_allclose(model.kneighbors(X[:5])[0], expected)
 
 
 @given(
@@ -229,6 +242,7 @@ def test_shares_taken_a_few_k_at_a_time_give_the_same_scores(monkeypatch):
         ("precomputed", [[0, 1], [1, 0]], [[1, -2]], "negative"),
         ("nan_euclidean", [[0, 1], [1, 0]], [[np.nan, np.nan]], "row of blanks"),
         ("mahalanobis", [[0, 1], [1, 0]], [[1, 2]], "'VI' parameter"),
+        ("seuclidean", [[0, 1], [1, 0]], [[1, 2]], "'V' parameter"),
     ],
 )
 def test_input_that_has_no_distances_is_named(metric, X, query, message):

@@ -17,8 +17,8 @@ from knnlab.models.ties import TIE_TOLERANCE
 
 NAMES = {2: "euclidean", 1: "manhattan", np.inf: "chebyshev"}
 POWERS = {name: p for p, name in NAMES.items()} | {"l2": 2, "l1": 1, "cityblock": 1}
-# These obey the triangle inequality. So does Mahalanobis, but threads corrupt its tree.
-BALL_TREE_METRICS = "haversine", "seuclidean", "canberra"
+# A ball tree needs the triangle inequality, and mishandles metrics with parameters.
+BALL_TREE_METRICS = "haversine", "canberra"
 FLOATS_PER_BATCH = 200_000
 # In rough nanoseconds: less is not worth a thread, and more keeps Ctrl-C waiting.
 LEAST_WORK, MOST_WORK = 2e6, 4e8
@@ -57,8 +57,8 @@ class NeighborSearch:
         suits_tree = not self.is_sparse and (d <= 7 or (d < 20 and n > 4**d / 2))
         if p and suits_tree and (1 <= p <= MAX_SAFE_POWER or p == np.inf):
             self.finder: Scan = Tree(points, sizes, "minkowski", p=p)
-        elif metric in BALL_TREE_METRICS and suits_tree and d <= 3:
-            self.finder = Tree(points, sizes, metric, **params)
+        elif metric in BALL_TREE_METRICS and suits_tree and d <= 3 and not params:
+            self.finder = Tree(points, sizes, metric)
         elif suits_product:
             self.finder = Product(points, sizes, metric, not self.is_sparse and d < 1e4)
         else:

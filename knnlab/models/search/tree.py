@@ -22,7 +22,7 @@ class Tree(scan.Scan):
             tree: Any = KDTree(points, leaf, balanced_tree=False, compact_nodes=False)
             self.query, cost = partial(tree.query, **params), 100
         else:
-            self.query, cost = BallTree(points, 30, metric, **params).query, 2000
+            self.query, cost = BallTree(points, 30, metric).query, 2000
         self.nanoseconds = min(self.nanoseconds, cost * 2 ** points.shape[1])
 
     def nearest(self, queries: Any, k: int, count: int = 0) -> Iterator[scan.Found]:
