@@ -15,17 +15,14 @@ COLORS = HtmlFormatter(style="xcode").get_style_defs(".highlight")
 
 
 def code_parts(cell: Cell) -> Iterator[tuple[str, str]]:
-    """Give each slide's role and HTML. The output joins the last code, if it fits."""
+    """Give each slide's role and HTML. An output joins its code, or follows it."""
     results = "".join(outputs(cell))
-    if not results and "\n" not in cell.source:
-        yield "notes", f"<pre>{html.escape(cell.source)}</pre>"
-        return
     room = MOST_LINES - _lines(output_text(cell)) - 5 * ("<table" in results)
     *earlier, last = _pieces(cell.source, room)
     yield from (("slide", _colored(piece)) for piece in earlier)
     if not results:
         yield "slide", _colored(last)
-    elif _lines(last) <= room:
+    elif _lines(last) <= room and "print(" not in "".join(earlier):
         yield "slide", f'{_colored(last)}<div class="fragment">{results}</div>'
     else:
         yield "slide", _colored(last)

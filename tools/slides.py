@@ -12,7 +12,7 @@ from tools.markup import to_html, without_links
 from tools.slide_code import COLORS, code_parts, outputs
 
 # In characters: above a question or under a result, and alone on a slide.
-A_LINE_OR_TWO, A_SLIDEFUL = 240, 620
+A_LINE_OR_TWO, A_SLIDEFUL = 240, 660
 LOOKS_AHEAD = ("We ", "Here ", "Now ", "Let ", "Try ", "To ")  # and explains no result
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><title>{title}</title>
@@ -52,8 +52,6 @@ def slides_of(cells: list[Cell]) -> list[Slide]:
                 break
         elif role == "caption":
             last.body += _caption(part)
-        elif role == "notes":
-            notes += part
         elif role == "prose":
             # What follows a result explains it, and may also lead up to the next slide.
             last.notes += to_html(part) * (not is_opening)
@@ -78,6 +76,7 @@ def slides_of(cells: list[Cell]) -> list[Slide]:
 
 def _parts(cells: list[Cell]) -> Iterator[tuple[str, str]]:
     """Give each piece's role, and its text: Markdown for words, and otherwise HTML."""
+    held = ""  # a lone line that prints nothing waits for the next code
     for cell in cells[1:]:
         if kind(cell) in ("question", "predict"):
             yield kind(cell), _question(cell)
@@ -90,8 +89,11 @@ def _parts(cells: list[Cell]) -> Iterator[tuple[str, str]]:
                 outputs(cell), key=lambda x: not x.startswith("<pre")
             )
             yield from (("slide", output) for output in printed_first)
+        elif kind(cell) == "code" and not cell.outputs and "\n" not in cell.source:
+            held += f"{cell.source}\n\n"
         elif kind(cell) not in {*AUTHOR_ONLY, "imports"}:
-            yield from code_parts(cell)
+            yield from code_parts(Cell(cell, source=held + cell.source))
+            held = ""
 
 
 def _paragraph(text: str, is_summary: bool) -> tuple[str, str]:
@@ -129,7 +131,7 @@ def _setup(prose: list[str], role: str, is_opening: bool) -> str:
         or (role == "question" and not is_opening)
     ):
         return ""
-    choices = ["\n\n".join(prose)] * is_opening + [prose[-1]]
+    choices = ["\n\n".join(prose)] * (is_opening or role == "formula") + [prose[-1]]
     room = A_LINE_OR_TWO if role == "list" else A_SLIDEFUL
     return next((text for text in choices if _length(text) < room), "")
 
@@ -155,19 +157,20 @@ def _question(cell: Cell) -> str:
 
 
 def lecture(guide: str, decks: dict[str, list[Slide]]) -> list[Slide]:
-    """Join the sections that the guide's table for one lecture links to."""
+    """Join the sections that the guide's one lecture links to, and its summary."""
     plan = guide.partition("### One lecture")[2].partition("\n### ")[0]
     links = re.findall(r"\[([^]]*)\]\([^)]*/([^/)]*)\.ipynb#", plan)
     slides, titles = [], []
     for chapter, its_links in groupby(links, itemgetter(1)):
         first, *rest = decks[chapter]
-        if (title := re.search(r"<h1>\d+\. (.*)</h1>", first.body)[1]) not in titles:
-            slides.append(Slide((), f"<h1>{title}</h1>", first.notes))
-            titles.append(title)
+        titles.append(re.search(r"<h1>\d+\. (.*)</h1>", first.body)[1])
+        opening = re.split(r"<p>.*In this chapter", first.notes)[0]  # without its aims
+        slides.append(Slide((), f"<h1>{titles[-1]}</h1>", opening))
         for name, _ in its_links:
             if not (found := [slide for slide in rest if slide.headings[-1] == name]):
                 raise ValueError(f"{chapter} has no slides under {name!r}.")
             slides += [slide for slide in found if slide.role != "question"]
+    slides.append(Slide(("Summary",), to_html(plan[plan.index("\n- ") :])))
     contents = "\n".join(f"- {title}" for title in titles)
     return [Slide((), to_html(f"# Nearest neighbors\n\n{contents}")), *slides]
 

@@ -59,8 +59,7 @@ def test_a_deck_shows_all_of_the_lessons_code(path):
     shown = BeautifulSoup(deck, "html.parser").select(".highlight")
     lines = {line for code in shown for line in code.text.splitlines()}
     for cell in of_kind(read(path).cells, "code"):
-        if "\n" in cell.source:
-            assert {line for line in cell.source.splitlines() if line} <= lines
+        assert {line for line in cell.source.splitlines() if line} <= lines
     assert not [code.text for code in shown if code.text.startswith("    def ")]
 
 

@@ -6,7 +6,8 @@ function fit() {
   const room = Reveal.getCurrentSlide().querySelector(".idea");
   const idea = room.firstElementChild;
   const picture = idea.querySelector("img");
-  idea.classList.toggle("tall", picture?.naturalWidth < 1.5 * picture?.naturalHeight);
+  const isTall = picture?.naturalWidth < 1.5 * picture?.naturalHeight;
+  idea.classList.toggle("tall", isTall || idea.querySelector("iframe") !== null);
   const hasProse = idea.querySelector("p, li");
   const scale = Math.min(
     hasProse ? 1 : 1.4,
