@@ -250,6 +250,13 @@ def test_input_that_has_no_distances_is_named(metric, X, query, message):
         KNNClassifier(1, metric=metric).fit(X, [0, 1]).predict(query)
 
 
+def test_a_constant_column_under_standardized_distance_is_named():
+    X = np.array([[0.0, 4], [1, 4]])
+    model = KNNClassifier(1, metric="seuclidean", metric_params={"V": X.var(axis=0)})
+    with pytest.raises(ValueError, match="a zero in metric_params"):
+        model.fit(X, [0, 1]).predict(X)
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a Unix timer")
 def test_an_interruption_stops_a_long_prediction():
     X, done = np.random.default_rng(0).random((20_000, 30)), []

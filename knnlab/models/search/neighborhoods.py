@@ -93,8 +93,8 @@ class NeighborSearch:
                 sizes = self.groups.sizes[groups] * is_real - own
                 if sizes.sum(axis=0).min() < k:
                     raise ValueError(
-                        f"A query has fewer than {k} rows at a finite distance. Look "
-                        "for a row of blanks, or values so large that they overflow."
+                        f"A query has under {k} rows at a finite distance. Look for a "
+                        "row of blanks, an overflow, or a zero in metric_params."
                     )
                 use(Neighborhoods(ids, distances * self.unit, groups, sizes, own))
 
