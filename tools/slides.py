@@ -85,6 +85,9 @@ def _parts(cells: list[Cell]) -> Iterator[tuple[str, str]]:
             for text in source.split("\n\n"):
                 yield _paragraph(text, is_summary="## Summary" in source)
         elif kind(cell) == "figure":
+            if held:  # it is for this figure, so it cannot wait
+                yield from code_parts(Cell(cell, source=held.strip(), outputs=[]))
+                held = ""
             printed_first = sorted(
                 outputs(cell), key=lambda x: not x.startswith("<pre")
             )

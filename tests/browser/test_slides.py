@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.book.chapters import PATHS, of_kind, read
 from tools import SITE
+from tools.cells import kind
 
 DECKS = ["lecture", *(path.stem for path in PATHS)]
 MEASURE_EACH = """async () => {
@@ -61,6 +64,19 @@ def test_a_deck_shows_all_of_the_lessons_code(path):
     for cell in of_kind(read(path).cells, "code"):
         assert {line for line in cell.source.splitlines() if line} <= lines
     assert not [code.text for code in shown if code.text.startswith("    def ")]
+
+
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+def test_code_comes_before_the_figure_that_uses_it(path):
+    deck = (SITE / "slides" / f"{path.stem}.html").read_text("utf-8")
+    parts = BeautifulSoup(deck, "html.parser").select(".idea :is(.highlight, .caption)")
+    shown = iter(line for part in parts for line in part.text.splitlines())
+    for cell in read(path).cells:
+        first_line = cell.source.partition("\n")[0]
+        if kind(cell) == "code":
+            assert first_line in shown
+        elif figure := re.match(r"\*\*(Figure [\d.]+)", first_line):
+            assert any(line.startswith(figure[1]) for line in shown), figure[1]
 
 
 def test_the_answer_comes_on_the_next_step_and_prose_is_in_the_notes(new_page, site):
