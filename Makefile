@@ -103,6 +103,6 @@ $(BIN):
 	$(PYTHON) -m venv .venv
 
 # The name after has- is one of the extras in pyproject.toml.
-.venv/has-%: requirements.lock | $(BIN)
+.venv/has-%: requirements.lock pyproject.toml | $(BIN)
 	$(RUN) pip install --constraint requirements.lock --editable ".[$*]"
 	@echo installed > $@
